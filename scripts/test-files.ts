@@ -58,6 +58,7 @@ async function compile(files: string[]): Promise<string> {
     outdir,
     outbase: '.',
     bundle: true,
+    splitting: true,
     format: 'esm',
     platform: 'node',
     packages: 'external',

@@ -28,6 +28,8 @@ email = grace@example.com
 defaultBranch = main
 [gc]
 auto = 0
+[receive]
+autogc = false
 [maintenance]
 auto = false
 [core]
