@@ -79,7 +79,7 @@ test('markers are refused by commit and publish until waived; the rest warns, on
 test('scratch that an agent commits never reaches the remote, also if the rewrite is stopped; the only copy of a file is kept', async () => {
   const world = await World.withoutForge();
   const { dev } = world;
-  const script = `mkdir -p web/node_modules; echo ${SECRET} > web/.aider.chat.history.md; touch web/node_modules/a a.txt
+  const script = `mkdir -p web/node_modules; touch web/.aider.chat.history.md web/node_modules/a a.txt
     git add .; git commit -qm '${SUBJECT}'; touch gone~ terraform.tfstate; git add .; git commit -qm '${SUBJECT}'
     rm gone~; touch .env`;
   // The move of the branch fails once there is a backup.
@@ -100,6 +100,14 @@ test('scratch that an agent commits never reaches the remote, also if the rewrit
   await worktree.exec('rm', ['.env']);
   assert.is((await runScript(dev, 'exit 9')).worktree, worktree.path);
   assert.ok(existsSync(join(worktree.path, 'terraform.tfstate')));
+});
+
+test("a secret in an agent's committed chat history goes with that file, and its commits stay apart", async () => {
+  const world = await World.withoutForge();
+  const script = `echo ${SECRET} > .aider.chat.history.md
+    for file in a.txt b.txt; do touch $file; git add .; git commit --no-verify -qm '${SUBJECT}'; done`;
+  const ran = await runScript(world.dev, script);
+  assert.equal([sent(world).sort(), ran.commits], [['a.txt', 'b.txt'], 2]);
 });
 
 test('a run may not change a protected path, by any way or at a second try', async () => {
