@@ -107,7 +107,7 @@ test("a secret in an agent's committed chat history goes with that file, and its
   const script = `echo ${SECRET} > .aider.chat.history.md
     for file in a.txt b.txt; do touch $file; git add .; git commit --no-verify -qm '${SUBJECT}'; done`;
   const ran = await runScript(world.dev, script);
-  assert.equal([sent(world).sort(), ran.commits], [['a.txt', 'b.txt'], 2]);
+  assert.equal([sent(world), ran.commits], [['a.txt', 'b.txt'], 2]);
 });
 
 test('a run may not change a protected path, by any way or at a second try', async () => {
